@@ -19,6 +19,7 @@ from ner.documents.terms import EMOJI, plain
 from ner.errors import InputError
 from ner.formats.posts import read_texts
 from ner.formats.registry import locate_one
+from ner.tagging.lengths import lengths_of, of_one_length
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +29,7 @@ _FILES = ("onnx/model.onnx", "tokenizer.json")
 _MOST_PIECES = 128
 _MOST_CHARACTERS = 30 * _MOST_PIECES
 _MOST_THREADS = 8
+_REMEMBERED = 10_000  # texts
 _TYPICAL_POSTS = 30  # they set the scales of the 8-bit arithmetic
 _EMOJI = re.compile(f"[{EMOJI}]")
 
@@ -79,7 +81,7 @@ def _prepared(graph_file: Path, tokenizer_file: Path) -> dict[str, bytes]:
         )
         with TemporaryDirectory() as folder:
             onnx.save(model, draft := Path(folder, "encoder.onnx"))
-            quantise(draft, draft, [_inputs(tokenizer, text) for text in typical])
+            quantise(draft, draft, [_inputs([_pieces(tokenizer, text)]) for text in typical])
             files = {"encoder.onnx": draft.read_bytes(), "tokenizer.json": tokenizer_file.read_bytes()}
         open_encoder(*files.values()).embed(["a trial"])
     except Exception as error:  # protobuf, onnx, onnxruntime and tokenizers share no base class
@@ -104,16 +106,25 @@ class Encoder:
         options.log_severity_level = 4
         self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
         self._tokenizer = _open_tokenizer(tokenizer)
-        self._embed = lru_cache(maxsize=10_000)(self._embed_one)  # cross-validation asks again and again
+        self._recent: dict[str, np.ndarray] = {}  # cross-validation asks again and again
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
-        """(documents, layers, width). Each text runs alone, so its neighbours cannot change it."""
+        """(documents, layers, width). A text's neighbours cannot change it."""
+        texts = [text[:_MOST_CHARACTERS] for text in texts]
+        known = dict(self._recent)
+        new = [text for text in dict.fromkeys(texts) if text not in known]
+        pieces = [_pieces(self._tokenizer, text) for text in new]
+        batches = list(of_one_length(lengths_of(pieces)))
         with ThreadPoolExecutor(min(cpu_count(), _MOST_THREADS)) as pool:
-            rows = pool.map(self._embed, [text[:_MOST_CHARACTERS] for text in texts])
-            return np.stack(list(tqdm(rows, "Embedding", len(texts), leave=False, disable=None, delay=5)))
+            done = pool.map(lambda batch: self._embed([pieces[number] for number in batch]), batches)
+            shown = tqdm(done, "Embedding", len(batches), leave=False, disable=None, delay=5)
+            for batch, embeddings in zip(batches, shown, strict=True):
+                known.update(zip((new[number] for number in batch), embeddings, strict=True))
+        self._recent = dict(list(known.items())[-_REMEMBERED:])
+        return np.stack([known[text] for text in texts])
 
-    def _embed_one(self, text: str) -> np.ndarray:
-        return np.concatenate(self._session.run(None, _inputs(self._tokenizer, text))).mean(axis=1)
+    def _embed(self, batch: list[np.ndarray]) -> np.ndarray:
+        return np.stack([layer.mean(axis=1) for layer in self._session.run(None, _inputs(batch))], axis=1)
 
 
 def _open_tokenizer(content: bytes) -> Tokenizer:
@@ -123,10 +134,14 @@ def _open_tokenizer(content: bytes) -> Tokenizer:
     return tokenizer
 
 
-def _inputs(tokenizer: Tokenizer, text: str) -> dict[str, np.ndarray]:
+def _pieces(tokenizer: Tokenizer, text: str) -> np.ndarray:
     # The encoder knows no emoji, but does know the words of their names.
     spoken = _EMOJI.sub(lambda emoji: f" {unicodedata.name(emoji[0], '')} ", plain(text)).replace("#", " ")
-    ids = np.array([tokenizer.encode(spoken.encode(errors="replace").decode()).ids])
+    return np.array(tokenizer.encode(spoken.encode(errors="replace").decode()).ids)
+
+
+def _inputs(batch: list[np.ndarray]) -> dict[str, np.ndarray]:
+    ids = np.array(batch)
     return {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
 
 

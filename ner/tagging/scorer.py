@@ -1,8 +1,4 @@
-"""Run the exported network on ONNX Runtime.
-
-Only sequences of one length share a call. Nothing is padded, so no work is wasted and a post's
-emissions do not depend on its neighbours.
-"""
+"""Run the exported network on ONNX Runtime."""
 
 from collections.abc import Callable, Sequence
 from itertools import chain
@@ -15,10 +11,10 @@ from safetensors import safe_open
 from ner.tagging.cache import WordCache
 from ner.tagging.features import Featurizer
 from ner.tagging.folder import WEIGHTS, Manifest
+from ner.tagging.lengths import lengths_of, of_one_length
 from ner.text.tokens import normal_form
 
 WORDS, CONTEXT, TRANSFORMER = "words.onnx", "context.onnx", "transformer.onnx"
-_ROWS_AT_ONCE = 1024
 
 
 class NetworkScorer:
@@ -71,18 +67,15 @@ def _by_length(
     run: Callable[[np.ndarray], np.ndarray], rows: np.ndarray, sequences: Sequence[Sequence | np.ndarray]
 ) -> np.ndarray:
     """Apply `run`, (length, sequences, ...) to (length, sequences, width), to sequences laid end to end."""
-    lengths = np.fromiter(map(len, sequences), np.intp, len(sequences))
+    lengths = lengths_of(sequences)
     starts = np.cumsum(lengths) - lengths
     results = None
-    for length in set(lengths.tolist()):
-        alike = starts[lengths == length]
-        step = max(_ROWS_AT_ONCE // length, 1)
-        for first in range(0, len(alike), step):
-            places = np.arange(length)[:, None] + alike[first : first + step]
-            result = run(rows.take(places, axis=0))
-            if results is None:
-                results = np.empty((len(rows), result.shape[2]), np.float32)
-            results[places] = result
+    for batch in of_one_length(lengths):
+        places = np.arange(lengths[batch[0]])[:, None] + starts[batch]
+        result = run(rows.take(places, axis=0))
+        if results is None:
+            results = np.empty((len(rows), result.shape[2]), np.float32)
+        results[places] = result
     assert results is not None
     return results
 

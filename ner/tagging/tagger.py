@@ -9,6 +9,7 @@ import numpy as np
 from ner.errors import InputError
 from ner.formats.records import MAX_TEXT_LENGTH
 from ner.tagging.decoder import Decoder, Transitions
+from ner.tagging.lengths import lengths_of
 from ner.text.bio import ScoredSpan, tags_of
 from ner.text.entity import Entity, entities_in
 from ner.text.tokens import tokenize
@@ -75,8 +76,7 @@ class Tagger:
     ) -> Iterator[Result]:
         for batch in _batches(posts):
             filled = [tokens for tokens in batch if tokens]
-            lengths = np.fromiter(map(len, filled), np.intp, len(filled))
-            results = iter(decode(self.scorer.emissions(filled), lengths) if filled else [])
+            results = iter(decode(self.scorer.emissions(filled), lengths_of(filled)) if filled else [])
             yield from [next(results) if tokens else empty() for tokens in batch]
 
 
