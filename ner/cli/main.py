@@ -1,6 +1,8 @@
 """Pick the subcommand, and turn bad input into one line on standard error."""
 
 import argparse
+import atexit
+import gc
 import io
 import logging
 import os
@@ -27,6 +29,10 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Importing torch or scikit-learn makes a million lasting objects. By default the collector goes
+    # through them all again and again, and once more at exit.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     args = _parse(list(sys.argv[1:] if argv is None else argv))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # posts hold emoji, whatever the locale
