@@ -27,9 +27,7 @@ def mean_logs(posts: list[LabelledPost]) -> np.ndarray:
 
 
 dev, gold = read_posts("wnut17:dev"), read_posts(args.gold)
-on_dev = DevScores(dev, mean_logs(dev), labels, None)
-bias = on_dev.best_bias()[0]
-decoder = Decoder(labels, outside_bias=bias, entry_bonus=on_dev.largest_bonus(bias))
+decoder = Decoder(labels, **DevScores(dev, mean_logs(dev), labels, None).decoding())
 found = decoder.spans(mean_logs(gold), np.array([len(post.tokens) for post in gold]))
 scores = Evaluation(gold, [[Span(*span[:3]) for span in spans] for spans in found]).scores
 print(*(f"{name} {100 * scores[name]:.2f}" for name in ("precision", "recall", "f1")))

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from ner.analysis.excerpts import Piece, excerpt
 from ner.tagging.tagger import BATCH_TOKENS, Tagger
-from ner.text.bio import Span
+from ner.text.bio import Span, tags_of
 
 _MARGIN = 4
 
@@ -39,7 +39,8 @@ class Beliefs:
                 rows, lengths = slice(edges[first], edges[after]), np.diff(edges[first : after + 1])
                 emissions = tagger.scorer.emissions(posts[first:after])  # (tokens, tags)
                 probabilities[rows] = tagger.decoder.probabilities(emissions, lengths)
-                predicted[rows] = tagger.decoder.best_paths(emissions, lengths)
+                found = map(tags_of, tagger.decoder.spans(emissions, lengths), lengths.tolist())
+                predicted[rows] = [numbers[tag] for tags in found for tag in tags]
                 progress.update(after - first)
         wrong = (
             None if gold_tags is None else predicted != [numbers.get(tag, -1) for tag in chain(*gold_tags)]

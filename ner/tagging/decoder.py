@@ -62,7 +62,7 @@ class Decoder:
     """`outside_bias` is added to every `O` emission.
 
     `entry_bonus` rewards each move from `O` into an entity. It changes paths, never probabilities;
-    `temperature` changes probabilities, never paths.
+    `temperature` changes probabilities, never paths. Entities that score below `least_score` are dropped.
     """
 
     def __init__(
@@ -73,11 +73,12 @@ class Decoder:
         outside_bias: float = 0.0,
         entry_bonus: float = 0.0,
         temperature: float = 1.0,
+        least_score: float = 0.0,
     ) -> None:
         self.labels = list(labels)
         self.tags = tag_names(labels)
         self.transitions = transitions
-        self._temperature = temperature
+        self._temperature, self._least_score = temperature, least_score
         self._bias = np.zeros(len(self.tags), np.float32)
         self._bias[0] = outside_bias
         weights = transitions or Transitions.zeros(len(self.tags))
@@ -129,7 +130,8 @@ class Decoder:
         posts = post_of[starts]
         firsts = np.searchsorted(post_of, posts)
         columns = (posts, starts - firsts, ends - firsts, path[starts] // 2, scores)
-        for post, start, end, label, score in zip(*(column.tolist() for column in columns), strict=True):
+        likely = scores >= self._least_score
+        for post, start, end, label, score in zip(*(c[likely].tolist() for c in columns), strict=True):
             found[post].append(ScoredSpan(start, end, self.labels[label], score))
         return found
 

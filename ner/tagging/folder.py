@@ -12,7 +12,7 @@ from typing import Any
 from ner.errors import InputError
 from ner.formats.folders import read_manifest
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 1 lacks `least_score`
 BUNDLED = Path(__file__).parents[1] / "bundled"
 MANIFEST = "model.json"
 WEIGHTS = "weights.safetensors"
@@ -27,6 +27,7 @@ class Manifest:
     outside_bias: float = 0.0
     entry_bonus: float = 0.0
     temperature: float = 1.0
+    least_score: float = 0.0
     settings: dict[str, Any] = field(default_factory=dict)
     """What that scorer needs to know."""
 

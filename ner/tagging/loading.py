@@ -33,6 +33,7 @@ def load_tagger(model: str | PathLike[str] | None, *, threads: int = 1) -> Tagge
             transitions,
             outside_bias=manifest.outside_bias,
             entry_bonus=manifest.entry_bonus,
+            least_score=manifest.least_score,
             temperature=manifest.temperature,
         )
     except InputError:

@@ -10,8 +10,7 @@ from ner.formats.labelled import LabelledPost
 from ner.tagging.decoder import Decoder, Transitions
 
 _BIASES = np.arange(-5.0, 4.1, 0.5)
-_BONUSES = np.arange(0.0, 3.1, 0.25)
-_NOISE = 0.005  # of F1
+_BONUS = 1.0
 _TEMPERATURES = (0.7, 0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0, 2.5, 3.0)
 
 
@@ -32,21 +31,21 @@ class DevScores:
         best = int(smoothed.argmax())
         return float(_BIASES[best]), float(f1[best])
 
-    def largest_bonus(self, bias: float) -> float:
-        """The most recall that dev F1 allows, short of finding more entities than there are.
+    def decoding(self) -> dict[str, float]:
+        """A network's options for `Decoder`.
 
-        Posts unlike those of dev hold more names that the model is unsure of, so there recall falls first.
+        An entity raises the expected F1 if it is right more often than half of that F1 (Lipton et al. 2014).
+        So the bonus brings doubtful entities onto the best path, and those below that score are dropped.
         """
-        outcomes = [self._outcomes(outside_bias=bias, entry_bonus=bonus)[1] for bonus in _BONUSES]
-        floor = self._f1(outcomes[0]) - _NOISE
-        allowed = [
-            bonus
-            for bonus, right in zip(_BONUSES, outcomes, strict=True)
-            if self._f1(right) >= floor and len(outcomes[0]) < len(right) <= self._entities
-        ]
-        return float(max(allowed, default=0))
+        bias, f1 = self.best_bias()
+        return {
+            "outside_bias": bias,
+            "entry_bonus": _BONUS,
+            "temperature": self.best_temperature(bias, _BONUS),
+            "least_score": round(f1 / 2, 3),
+        }
 
-    def best_temperature(self, bias: float, bonus: float) -> float:
+    def best_temperature(self, bias: float, bonus: float = 0.0) -> float:
         """The one whose entity scores are closest, in squared error, to whether each entity is right."""
 
         def error(temperature: float) -> tuple[float, float]:

@@ -32,7 +32,7 @@ def train(
         from ner.training.baseline import fit_baseline
 
         write_model = partial(fit_baseline(config.baseline, config, splits).export, config.baseline)
-        threads, tune_bias = 1, config.baseline.tune_bias
+        threads = 1
     else:
         import torch
 
@@ -40,11 +40,11 @@ def train(
         from ner.training.fit import fit
 
         write_model = partial(export, fit(config, splits, run.logs, run.checkpoints))
-        threads, tune_bias = torch.get_num_threads(), True
+        threads = torch.get_num_threads()
     if not is_first_process():
         return None
     with written_atomically(run.model) as draft:
-        _calibrated(write_model(draft), draft, splits, threads, tune_bias).write(draft)
+        _calibrated(write_model(draft), draft, splits, threads, config).write(draft)
     run.write_config(config)
     metrics = write_results(
         run.path,
@@ -58,11 +58,11 @@ def train(
     return run.path, metrics
 
 
-def _calibrated(manifest: Manifest, folder: Path, splits: Splits, threads: int, tune_bias: bool) -> Manifest:
+def _calibrated(manifest: Manifest, folder: Path, splits: Splits, threads: int, config: Config) -> Manifest:
     tagger = load_tagger(folder, threads=threads)
     emissions = tagger.scorer.emissions([post.tokens for post in splits.dev])
     scores = DevScores(splits.dev, emissions, tagger.labels, tagger.transitions)
-    bias = scores.best_bias()[0] if tune_bias else 0.0
-    bonus = scores.largest_bonus(bias) if tagger.transitions else 0.0
-    temperature = scores.best_temperature(bias, bonus)
-    return replace(manifest, outside_bias=bias, entry_bonus=bonus, temperature=temperature)
+    if not config.baseline:
+        return replace(manifest, **scores.decoding())  # type: ignore[arg-type]
+    bias = scores.best_bias()[0] if config.baseline.tune_bias else 0.0
+    return replace(manifest, outside_bias=bias, temperature=scores.best_temperature(bias))

@@ -69,6 +69,18 @@ def test_the_entry_bonus_finds_more_entities_and_leaves_their_scores_honest():
     assert eager == [[(0, 1, "a", 0.4), (2, 3, "a", 0.9)]]
 
 
+def test_only_entities_below_the_least_score_are_dropped(case):
+    decoder, emissions, _ = case
+    everything = decoder.spans(emissions, LENGTHS)
+    least = sorted(span.score for found in everything for span in found)[3]
+    choosy = Decoder(
+        ["a", "b"], decoder.transitions, outside_bias=BIAS, temperature=TEMPERATURE, least_score=least
+    )
+    assert choosy.spans(emissions, LENGTHS) == [
+        [s for s in found if s.score >= least] for found in everything
+    ]
+
+
 def test_emissions_that_demand_an_illegal_path_still_give_a_legal_one():
     emissions = np.array([[0, 1, 900, 0, 0], [0, 0, 0, 1, 900]] * 2000, np.float32)
     (found,) = Decoder(["a", "b"]).spans(emissions, np.array([4000]))

@@ -17,14 +17,10 @@ def test_the_bias_parts_names_from_other_words():
     assert f1 == 1
 
 
-def test_the_bonus_grows_until_it_costs_f1():
-    scores = dev_scores((50, "B-a", 5), (10, "B-a", -0.6), (10, "O", -0.6), (20, "O", -1.1), (40, "B-a", -9))
-    assert scores.largest_bonus(0) == 1
-
-
-def test_there_is_no_bonus_without_a_sign_that_it_helps():
-    assert dev_scores((50, "B-a", 5), (50, "O", -9)).largest_bonus(0) == 0
+def test_entities_below_half_of_the_f1_are_dropped():
+    scores = dev_scores((60, "B-a", 5), (20, "O", 5), (60, "B-a", -9), (500, "O", -9))
+    assert scores.decoding()["least_score"] == 0.3  # 60 right of 80 found and 120 wanted: F1 0.6
 
 
 def test_an_overconfident_model_is_cooled():
-    assert dev_scores((73, "B-a", 2), (27, "O", 2)).best_temperature(0, 0) == 2
+    assert dev_scores((73, "B-a", 2), (27, "O", 2)).best_temperature(0) == 2
