@@ -4,17 +4,19 @@ data:
   dev: wnut17:dev
   test: wnut17:test
   handles: unlabelled
-  empty_share: 0.25
+  empty_share: 0.3
   extra:
+    - {files: [model-labelled:train], share: 0.45}
+    - {files: [model-labelled:written], share: 0.5}
     - files: [btc:a, btc:b, btc:e, btc:g]
       labels: {PER: [person], LOC: [location], ORG: [group, corporation]}
       unmarked: [product, creative-work]
-      share: 0.25
+      share: 0.1
     - files: [musicreconer]
       labels: {Artist: [person, group], WoA: [creative-work]}
       unmarked: [product, corporation, location]
-      share: 0.15
-  held_out: [btc:h]
+      share: 0.08
+  held_out: [btc:h, model-labelled:dev]
 network:
   encoder: transformer
   pretrained: FacebookAI/roberta-large
@@ -26,12 +28,12 @@ network:
 augment:
   split_signs: 0.5
   join_signs: 0.1
-  lower_case: 0.12
+  lower_case: 0.1
 training:
   epochs: 4
-  batch_size: 16
+  batch_size: 32
   learning_rate: 1.0e-3
-  encoder_learning_rate: 3.0e-5
+  encoder_learning_rate: 4.0e-5
   crf_learning_rate: 0.05
   frozen_layers: 8
   dropout: 0.1

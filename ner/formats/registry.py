@@ -10,6 +10,10 @@ from typing import NamedTuple
 from ner.errors import InputError
 from ner.formats.sources import Source, find_sources
 
+_OWN = ("sample:train", "sample:dev", "sample:test", "model-labelled:written")
+_STANDOFF = ("model-labelled:train", "model-labelled:dev")
+_STANDOFF_TEXT_FIELDS = {"wnut17-raw": None, "tweeteval": None, "crisislex": None, "goemotions": "1"}
+
 
 class PublicFile(NamedTuple):
     name: str
@@ -43,9 +47,10 @@ def data_cache() -> Path:
 
 
 def locate(source: str | Path) -> list[Path]:
-    """The files behind a path, a public file (`btc:a`), a whole public set (`btc`) or `sample:train`."""
-    if source in ("sample:train", "sample:dev", "sample:test"):
-        return [project_file(f"data/{str(source).replace(':', '/')}.jsonl")]
+    """The files behind a path, a public file (`btc:a`), a whole set (`btc`) or a set of `data/`."""
+    if source in _OWN or source in _STANDOFF:
+        own = project_file(f"data/{str(source).replace(':', '/')}.jsonl")
+        return [own if source in _OWN else _with_public_texts(own)]
     path = Path(source).expanduser()
     if path.is_file():
         return [path]
@@ -55,6 +60,19 @@ def locate(source: str | Path) -> list[Path]:
         return [path]
     sets = ", ".join(dict.fromkeys(file.name.split(":")[0] for file in public_files()))
     raise InputError(f"{source}: no such file. Give a path, or a public set ({sets}), such as wnut17:dev.")
+
+
+def _with_public_texts(labels: Path) -> Path:
+    from ner.formats.posts import read_texts
+    from ner.formats.standoff import with_texts
+
+    texts = (
+        text
+        for name, field in _STANDOFF_TEXT_FIELDS.items()
+        for path in locate(name)
+        for text in read_texts(path, field)
+    )
+    return with_texts(labels, texts, user_cache() / "model-labelled")
 
 
 def locate_one(source: str | Path) -> Path:

@@ -23,10 +23,10 @@ from ner.model.settings import NetworkSettings, Section, Share
 
 
 class PartialData(Section):
-    """A corpus with another label set."""
+    """Another corpus. A label that `labels` does not explain means itself."""
 
     files: list[str]
-    labels: dict[str, list[str]]
+    labels: dict[str, list[str]] = {}
     unmarked: list[str] = []
     share: Share = 1.0
 

@@ -4,6 +4,7 @@ import logging
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from random import Random
 from typing import NamedTuple
 
@@ -107,8 +108,11 @@ def _stand_ins(settings: AugmentSettings, splits: Splits) -> dict[int, list[str]
         for start, end, label in post.spans:
             names[label].append(" ".join(post.tokens[start:end]))
     for label, lists in settings.names.items():
-        names[label] = [name for source in lists for name in read_names(source)]
-    return {splits.labels.index(label): list(filter(tokenize, listed)) for label, listed in names.items()}
+        read = [listed for source in lists if (listed := read_names(source))]
+        longest = max(map(len, read), default=0)  # a short list is drawn from as often as a long one
+        names[label] = [name for listed in read for name in listed * round(longest / len(listed))]
+    has_tokens = cache(tokenize)
+    return {splits.labels.index(label): list(filter(has_tokens, listed)) for label, listed in names.items()}
 
 
 def _partial_examples(
@@ -119,8 +123,9 @@ def _partial_examples(
     )
     posts = read_posts(*extra.files)
     source = ", ".join(extra.files)
+    meanings = {label: [label] for label in labels} | extra.labels
     if missing := sorted(
-        {span.label for post in posts for span in post.spans if not extra.labels.get(span.label)}
+        {span.label for post in posts for span in post.spans if not meanings.get(span.label)}
     ):
         raise InputError(
             f"{source}: data.extra does not say what {', '.join(missing)} means. Add it to labels."
@@ -131,9 +136,7 @@ def _partial_examples(
     )
     return [
         split_tokens(
-            gold_example(
-                post, labels, meanings=extra.labels, unmarked=extra.unmarked, open_handles=open_handles
-            )
+            gold_example(post, labels, meanings=meanings, unmarked=extra.unmarked, open_handles=open_handles)
         )
         for post in kept
     ]
