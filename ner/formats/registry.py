@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ner.errors import InputError
 from ner.formats.sources import Source, find_sources
 
-_OWN = ("sample:train", "sample:dev", "sample:test", "model-labelled:written")
+_OWN_SETS = ("sample", "model-labelled", "names")
 _STANDOFF = ("model-labelled:train", "model-labelled:dev")
 _STANDOFF_TEXT_FIELDS = {"wnut17-raw": None, "tweeteval": None, "crisislex": None, "goemotions": "1"}
 
@@ -36,6 +36,13 @@ def project_file(name: str) -> Path:
     return (package if (package / "configs").is_dir() else package.parent) / name
 
 
+@cache
+def _own_files() -> dict[str, Path]:
+    return {
+        f"{name}:{path.stem}": path for name in _OWN_SETS for path in project_file(f"data/{name}").glob("*")
+    }
+
+
 def user_cache() -> Path:
     import pooch  # slow to import, and most commands never get here
 
@@ -48,9 +55,8 @@ def data_cache() -> Path:
 
 def locate(source: str | Path) -> list[Path]:
     """The files behind a path, a public file (`btc:a`), a whole set (`btc`) or a set of `data/`."""
-    if source in _OWN or source in _STANDOFF:
-        own = project_file(f"data/{str(source).replace(':', '/')}.jsonl")
-        return [own if source in _OWN else _with_public_texts(own)]
+    if own := _own_files().get(str(source)):
+        return [_with_public_texts(own) if source in _STANDOFF else own]
     path = Path(source).expanduser()
     if path.is_file():
         return [path]
