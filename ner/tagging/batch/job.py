@@ -69,9 +69,12 @@ def _tag_chunks(
     """Workers start only once a chunk is full: a small input is done before they would be ready."""
     for chunk in chunks:
         if chunk.full and workers != 1:
-            from ner.tagging.batch.workers import tag_in_workers, usable_cores
+            from ner.tagging.batch.workers import tag_in_workers
 
-            workers = workers or usable_cores()
+            if not workers:
+                from joblib import cpu_count  # slow to import
+
+                workers = cpu_count()
             if workers > 1:
                 yield from tag_in_workers(chain([chunk], chunks), tag, workers)
                 return

@@ -4,7 +4,6 @@ Each worker has a pipe of its own, so either side sees at once when the other di
 library's pools share one pipe, and can wait for ever on a worker that was killed while writing.
 """
 
-import math
 import multiprocessing
 import os
 import signal
@@ -16,7 +15,6 @@ from dataclasses import dataclass, replace
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
-from pathlib import Path
 
 from ner.errors import InputError
 from ner.tagging.batch.chunks import Chunk, ChunkTagger, Tagged
@@ -135,12 +133,3 @@ def _serve(pipe: Connection, tag: ChunkTagger) -> None:
             result = error
         with suppress(OSError):  # the parent is gone, as the next read will show
             pipe.send(result)
-
-
-def usable_cores() -> int:
-    """Within the process's affinity and its container's quota."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    with suppress(OSError, ValueError):
-        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
-        cores = min(cores, math.ceil(int(quota) / int(period)))
-    return cores
