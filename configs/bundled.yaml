@@ -8,15 +8,16 @@ data:
   handles: unlabelled
   empty_share: 0.3
   extra:
+    - files: [model-labelled:train, model-labelled:written, model-labelled:written-2]
     - files: [btc:a, btc:b, btc:e, btc:g]
       labels: {PER: [person], LOC: [location], ORG: [group, corporation]}
       unmarked: [product, creative-work]
-      share: 0.25
+      share: 0.15
     - files: [musicreconer]
       labels: {Artist: [person, group], WoA: [creative-work]}
       unmarked: [product, corporation, location]
-      share: 0.25
-  held_out: [btc:h]
+      share: 0.15
+  held_out: [btc:h, model-labelled:dev]
 distil:
   teachers: [runs/teacher]
   gold_repeats: 2
@@ -26,8 +27,8 @@ distil:
       teachers: [runs/teacher, runs/teacher-large]
     - files: [tweeteval:sentiment-test]
       teachers: [runs/teacher, runs/teacher-large]
-    - {files: [crisislex], limit: 40000}
-    - {files: [tweeteval:emoji-train, tweeteval:emoji-val, tweeteval:emoji-test], limit: 60000}
+    - {files: [crisislex], limit: 30000}
+    - {files: [tweeteval:emoji-train, tweeteval:emoji-val, tweeteval:emoji-test], limit: 45000}
     - {files: [goemotions], text_field: "1"}
 network:                 # sized for tagging speed
   char_width: 8
@@ -35,18 +36,18 @@ network:                 # sized for tagging speed
   word_width: 64
   lstm_width: 64
 augment:
-  lower_case: 0.17
-  swap_names: 0.25
-  handles: {person: 0.3, corporation: 0.06, group: 0.06, O: 0.22}
+  lower_case: 0.2
+  swap_names: 0.3
   names:
-    person: [gazetteers:persons, gazetteers:music-artists]
-    location: [gazetteers:cities]
-    group: [gazetteers:sportsteams]
-    corporation: [gazetteers:companynames]
-    creative-work: [gazetteers:movies, gazetteers:tvshows]
+    person: [names:person, gazetteers:persons]
+    location: [names:location, gazetteers:cities]
+    group: [names:group]
+    corporation: [names:corporation, gazetteers:companynames]
+    creative-work: [names:creative-work, gazetteers:tvshows]
+    product: [names:product]
 training:
-  epochs: 13
-  patience: 13
+  epochs: 12
+  patience: 12
   batch_size: 96
   encoder_learning_rate: 5.0e-3
   dropout: 0.15

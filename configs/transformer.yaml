@@ -4,7 +4,6 @@ data:
   dev: wnut17:dev
   test: wnut17:test
   handles: unlabelled
-  empty_share: 0.25
 network:
   encoder: transformer
   pretrained: FacebookAI/roberta-base
@@ -20,9 +19,8 @@ augment:
   handles: {person: 0.25, corporation: 0.04, group: 0.04, O: 0.67}
 training:
   epochs: 4
-  batch_size: 12
+  batch_size: 16
   learning_rate: 1.0e-3
-  encoder_learning_rate: 6.0e-5
+  encoder_learning_rate: 5.0e-5
   crf_learning_rate: 0.05
-  frozen_layers: 3
   dropout: 0.1
