@@ -1,6 +1,6 @@
-"""Teach which handles are entities: as in WNUT17's guidelines, those that spell a name.
+"""Teach which handles are entities: those that spell a name.
 
-No corpus at hand draws that line: each marks either no handle or every one. So some handles are
+Most corpora do not draw that line: they mark either no handle or every one. So some handles are
 swapped for a name written as a handle, and others for a random real handle tagged `O`. Real handles
 spell a name only now and then, so that kind ends up an entity more often than not, and the rest do not.
 """
