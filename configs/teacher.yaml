@@ -1,4 +1,4 @@
-# One of the bundled model's two teachers: configs/transformer.yaml, with more corpora.
+# One of the bundled model's two teachers: roberta-base, on WNUT17 and more corpora.
 data:
   train: wnut17:train
   dev: wnut17:dev

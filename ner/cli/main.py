@@ -29,9 +29,9 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    # Importing torch or scikit-learn makes a million lasting objects. By default the collector goes
+    # Importing torch or scikit-learn makes many lasting objects. By default the collector goes
     # through them all again and again, and once more at exit.
-    gc.set_threshold(100_000)
+    gc.set_threshold(10_000)
     atexit.register(gc.freeze)
     args = _parse(list(sys.argv[1:] if argv is None else argv))
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -34,7 +34,7 @@ class DevScores:
     def decoding(self) -> dict[str, float]:
         """A network's options for `Decoder`.
 
-        An entity raises the expected F1 if it is right more often than half of that F1 (Lipton et al. 2014).
+        An entity raises the expected F1 if it is right more often than half of that F1.
         So the bonus brings doubtful entities onto the best path, and those below that score are dropped.
         """
         bias, f1 = self.best_bias()
