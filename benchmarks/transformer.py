@@ -15,6 +15,7 @@ from transformers import AutoModelForTokenClassification, PreTrainedTokenizerFas
 import ner
 from ner.analysis.evaluation import Evaluation
 from ner.tagging.folder import find_model
+from ner.tagging.lengths import lengths_of, of_one_length
 from ner.tagging.tagger import Tagger
 from ner.training.batches import make_inputs
 from ner.training.model import load_model
@@ -32,10 +33,11 @@ model.network.eval()
 
 class FullPrecision:
     def emissions(self, posts: list[list[str]]) -> np.ndarray:
-        parts = []
-        for post in posts:
-            parts.append(model.network(make_inputs(model.featurizer, [post])[0]).emissions[:, 0].numpy())
-        return np.concatenate(parts)
+        parts = {}
+        for batch in of_one_length(lengths_of(posts)):
+            inputs = make_inputs(model.featurizer, [posts[number] for number in batch])[0]
+            parts.update(zip(batch, model.network(inputs).emissions.transpose(0, 1).numpy(), strict=True))
+        return np.concatenate([parts[number] for number in range(len(posts))])
 
 
 def show_rate(name: str, tag: Callable[[list[str]], object], posts: list[str]) -> None:
