@@ -8,6 +8,7 @@ import numpy as np
 
 from ner.formats.labelled import LabelledPost
 from ner.tagging.decoder import Decoder, Transitions
+from ner.tagging.lengths import lengths_of
 
 _BIASES = np.arange(-5.0, 4.1, 0.5)
 _BONUS = 1.0
@@ -64,7 +65,7 @@ class DevScores:
     def _outcomes(self, **options: float) -> tuple[np.ndarray, np.ndarray]:
         """The score of each entity that a decoder with these options finds, and whether it is right."""
         decoder = Decoder(self.labels, self.transitions, **options)
-        found = decoder.spans(self.emissions, np.array([len(post.tokens) for post in self.posts]))
+        found = decoder.spans(self.emissions, lengths_of([post.tokens for post in self.posts]))
         pairs = [
             (span.score, span[:3] in post.spans)
             for post, spans in zip(self.posts, found, strict=True)
